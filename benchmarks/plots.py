@@ -23,7 +23,8 @@ from lftlib.plots import (
     shattering,
     splits,
 )
-from lftlib.plots.style import figure, to_png, use_style
+from lftlib.plots.png import to_png
+from lftlib.plots.style import figure, use_style
 from lftlib.shattering import Halfspaces, dichotomies, radon_partition, realise
 
 RNG = np.random.default_rng(0)

@@ -7,7 +7,8 @@ import ipywidgets
 from IPython.display import display
 from matplotlib.figure import Figure
 
-from lftlib.plots.style import picture, to_png
+from lftlib.plots.png import to_png
+from lftlib.plots.style import picture
 
 
 class Explorer(ipywidgets.VBox):

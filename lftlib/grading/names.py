@@ -13,7 +13,7 @@ DEFINITIONS = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.AsyncFunctionDef
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 _WRAPPING_MAGIC = re.compile(r"\A(\s*)%%(time|capture|prun)\b.*")
-_MAGIC_LINE = re.compile(r"^[ \t]*[%!?,;/]|=[ \t]*[%!]|\?[ \t]*$", re.MULTILINE)
+MAGIC_LINE = re.compile(r"^[ \t]*[%!?,;/]|=[ \t]*[%!]|\?[ \t\r]*$", re.MULTILINE)
 MAX_MAGICS = 30  # in one cell; IPython reads the whole cell again for each
 
 
@@ -43,7 +43,7 @@ def statements(source: str) -> tuple[ast.stmt, ...]:
 
 
 def _without_magics(source: str) -> str:
-    if not source.lstrip().startswith("%%") and len(_MAGIC_LINE.findall(source)) > MAX_MAGICS:
+    if not source.lstrip().startswith("%%") and len(MAGIC_LINE.findall(source)) > MAX_MAGICS:
         return source
     # IPython drops leading blank lines; putting them back keeps the line numbers.
     blank = source[: len(source) - len(source.lstrip())].count("\n")

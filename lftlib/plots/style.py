@@ -1,14 +1,14 @@
 """One look for every figure: a colour-blind-safe palette and text that projects."""
 
-import io
 from base64 import b64encode
 from typing import Any, NamedTuple
 
 import matplotlib as mpl
 from cycler import cycler
 from IPython.display import display
-from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+
+from lftlib.plots.png import to_png
 
 
 class Palette(NamedTuple):
@@ -51,14 +51,6 @@ def figure(
     """A figure that fits a slide, and its axes. It appears only through `show`."""
     fig = Figure(figsize=size or (7.5 if columns == 1 else 11, 3.8), dpi=100, layout="constrained")
     return fig, fig.subplots(rows, columns, **subplots)
-
-
-def to_png(fig: Figure) -> bytes:
-    """The figure as a PNG image."""
-    buffer = io.BytesIO()
-    # Not `savefig`, which draws a figure with a layout engine twice.
-    FigureCanvasAgg(fig).print_png(buffer, metadata={"Software": None})
-    return buffer.getvalue()
 
 
 def picture(png: bytes, alt: str) -> tuple[dict[str, Any], dict[str, Any]]:

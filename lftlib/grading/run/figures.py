@@ -10,7 +10,9 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from PIL import Image
+
+from lftlib.plots.png import encode_png
+from lftlib.plots.shortcuts import shortcuts
 
 _MARGIN = 0.6  # inches
 _PADDING = 10  # pixels left around the ink
@@ -38,11 +40,7 @@ def figure_png(figure: Figure) -> bytes | None:
         pixels = pixels[_around(rows), _around(columns)]
     else:  # something, such as a legend, reaches further out
         pixels = _draw(figure, "tight")
-    png = io.BytesIO()
-    image = Image.fromarray(pixels)
-    image = image.convert("RGB") if pixels[0, 0, 3] == 255 else image
-    image.save(png, format="png", compress_level=1)
-    return png.getvalue()
+    return encode_png(pixels)
 
 
 def _has_nothing_on_top(ax: Axes) -> bool:
@@ -52,7 +50,8 @@ def _has_nothing_on_top(ax: Axes) -> bool:
 
 def _draw(figure: Figure, extent: Any) -> np.ndarray:
     pixels = _Pixels()
-    figure.savefig(pixels, format="rgba", dpi=figure.dpi, bbox_inches=extent)  # type: ignore[arg-type]
+    with shortcuts():
+        figure.savefig(pixels, format="rgba", dpi=figure.dpi, bbox_inches=extent)  # type: ignore[arg-type]
     return pixels.rgba
 
 

@@ -13,10 +13,12 @@ import matplotlib as mpl
 from IPython.core.compilerop import CachingCompiler
 from IPython.core.displayhook import DisplayHook
 from IPython.core.displaypub import DisplayPublisher
+from IPython.core.inputtransformer2 import TransformerManager
 from IPython.core.interactiveshell import InteractiveShell
 from matplotlib.figure import Figure
 from traitlets.config import Config
 
+from lftlib.grading.names import MAGIC_LINE
 from lftlib.grading.run import limits
 from lftlib.grading.run.figures import figure_png
 
@@ -70,6 +72,12 @@ class _Compiler(CachingCompiler):
         return f"<cell {Shell.instance().cell_number}>"
 
 
+class _Transformers(TransformerManager):
+    def do_token_transforms(self, lines: list[str]) -> list[str]:
+        # Tokenising a cell takes longer than running most.
+        return super().do_token_transforms(lines) if any(map(MAGIC_LINE.search, lines)) else lines
+
+
 class Shell(InteractiveShell):
     outputs: list[dict[str, Any]]
     cell_number = 0
@@ -85,6 +93,7 @@ class Shell(InteractiveShell):
             displayhook_class=_Results,
             display_pub_class=_Displays,
             compiler_class=_Compiler,
+            input_transformer_manager=_Transformers(),
         )
         shell.outputs = []
         shell.user_ns.update(exit=sys.exit, quit=sys.exit)
@@ -97,6 +106,11 @@ class Shell(InteractiveShell):
         chosen = super().enable_matplotlib("inline")
         self.display_formatter.formatters["image/png"].for_type(Figure, figure_png)  # type: ignore[union-attr]
         return chosen
+
+    def should_run_async(self, raw_cell: str, **cell: Any) -> bool:
+        """IPython compiles each cell an extra time to find out."""
+        may_wait = "await" in raw_cell or "async" in raw_cell
+        return may_wait and super().should_run_async(raw_cell, **cell)
 
     def hide_outputs(self) -> None:
         """Stop drawing what nobody will see; rendering figures is most of a notebook's time."""
