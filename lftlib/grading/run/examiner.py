@@ -57,6 +57,7 @@ class Examiner:
         self._classes: dict[str, Any] = {}  # those of the provided cells
         self._lengths: dict[int, int] = {}  # by step: how much of a test is safe to run
         surroundings.shares_random = plan.shares_random
+        surroundings.shares_process = plan.shares_process
         kernel.on_start = self._attach
 
     def verdicts(self, cells: dict[int, str], stops: dict[int, Stopped]) -> dict[str, Verdict]:
@@ -70,7 +71,7 @@ class Examiner:
         while len(verdicts) < len(tests):
             self._go_through(cells, stops, verdicts, until=max(tests.keys() - verdicts.keys()))
             cells = cells | self._kernel.cells
-            self._kernel.next_notebook()
+            self._kernel.reset()
         return {grade_id: verdicts[number] for number, grade_id in tests.items()}
 
     def _go_through(
@@ -136,6 +137,7 @@ class Examiner:
         for statement in cell:
             self._names.cede(statement.ceded)
             if statement.code and not failed:
+                self._watch_attributes(statement)
                 try:
                     eval(marshal.loads(statement.code), self._names)
                 except (Exception, Stopped):
@@ -180,13 +182,16 @@ class Examiner:
             return Verdict(0.0, failures.explain(error, statement, self.session, self._own_code))
         return _score(value, cell)
 
-    def _run(self, statement: Statement) -> Any:
+    def _watch_attributes(self, statement: Statement) -> None:
         for dotted in statement.attributes:
             first, *path, name = dotted.split(".")
             owner = self._names.own(first)
             for part in path:
                 owner = getattr(owner, part, None) if type(owner) is types.ModuleType else None
             self._surroundings.patches.watch(owner, name)
+
+    def _run(self, statement: Statement) -> Any:
+        self._watch_attributes(statement)
         self._names.is_testing = True
         self._names.also_sent = frozenset() if statement.hidden else self._used_there
         try:

@@ -55,13 +55,13 @@ def grade(job: Job, launcher: Launcher) -> Outcome:
             code = {n: s.source for n, s in enumerate(rebuilt.steps) if s.cell_type == "code"}
             outputs, stops = run_for_display(shown, code)
             cells = shown.cells
-            shown.next_notebook()
+            shown.reset()
             examiner = Examiner(template, plan, rebuilt, tested, surroundings, job.seconds)
             _lend_modules(assignment, lambda examiner=examiner: examiner.session)  # type: ignore[misc]
             outcome.executions[template.name] = Execution(outputs, examiner.verdicts(cells, stops))
             outcome.operators_used[template.name] = examiner.operators_used
             outcome.ends_in_number[template.name] = examiner.ends_in_number
-            tested.next_notebook()
+            tested.reset()
     return outcome
 
 
@@ -96,7 +96,7 @@ def _move_in(job: Job) -> Surroundings:
     silence(0, 1)
     _lend_sources()
     surroundings = Surroundings(frozenset(fixed))
-    surroundings.patches.watch_mock()
+    surroundings.patches.watch_patchers()
     return surroundings
 
 

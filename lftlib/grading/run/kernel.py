@@ -86,8 +86,8 @@ class Kernel:
         with self._metered(self._session):
             yield self._session
 
-    def next_notebook(self) -> None:
-        """Forget the cells, but keep the files that they wrote."""
+    def reset(self) -> None:
+        """End the process and forget the cells, but keep the files that they wrote."""
         self.close()
         self.cells = {}
 

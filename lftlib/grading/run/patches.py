@@ -2,6 +2,7 @@
 
 import builtins
 import contextlib
+import os
 import sys
 import types
 from collections.abc import Callable, Iterator
@@ -17,6 +18,7 @@ Patch = tuple[Any, str, Entry]
 
 # Other built-ins are only shadowed in the notebook, since the line to the judge needs them.
 _REPLACED_EVERYWHERE = ("input", "open", "print")
+_MONKEYPATCH = "_pytest.monkeypatch"
 
 
 class Patches:
@@ -28,7 +30,9 @@ class Patches:
     def __bool__(self) -> bool:
         return bool(self._originals)
 
-    def watch_mock(self) -> None:
+    def watch_patchers(self) -> None:
+        """From now on, notice what tests replace through `mock`, `monkeypatch` or `setattr`."""
+        vars(builtins).update(setattr=self._watching(setattr), delattr=self._watching(delattr))
         get_original = mock._patch.get_original
 
         def watching(patcher: Any) -> Any:
@@ -43,6 +47,15 @@ class Patches:
         is_library = type(owner) is types.ModuleType or (is_class and not is_from_notebook(owner))
         if is_library and not (owner is sys and name in ("stdout", "stderr")):
             self._originals.setdefault((owner, name), _entry(owner, name))
+
+    def _watching(self, change: Callable[..., None]) -> Callable[..., None]:
+        def watching(owner: Any, name: str, /, *value: Any) -> None:
+            caller = sys._getframe(1).f_globals
+            if getattr(caller, "is_testing", False) or caller.get("__name__") == _MONKEYPATCH:
+                self.watch(owner, name)
+            change(owner, name, *value)
+
+        return watching
 
     @contextlib.contextmanager
     def moved_to(self, ask: Callable[..., Any]) -> Iterator[None]:
@@ -73,6 +86,7 @@ class Patched:
     def __init__(self, notebook: types.ModuleType) -> None:
         self._notebook = notebook
         self._originals: list[Patch] = []
+        self._overridden = contextlib.ExitStack()
 
     def replace(self, patches: list[Patch]) -> None:
         """Undo the last patches, and make these."""
@@ -85,6 +99,16 @@ class Patched:
                 here.append((self._notebook, name, entry or (None,)))
         self._originals = [(owner, name, _entry(owner, name)) for owner, name, _ in here]
         _put(here)
+
+    def override(self, variables: dict[str, str], modules: dict[str, Any]) -> None:
+        """Undo the last overrides of environment variables and of imports, and make these."""
+        self._overridden.close()
+        table: Any
+        for table, values in ((os.environ, variables), (sys.modules, modules)):
+            self._overridden.callback(table.update, {it: table[it] for it in values if it in table})
+            for name in values:
+                self._overridden.callback(table.pop, name, None)
+            table.update(values)
 
 
 def _entry(owner: Any, name: str) -> Entry:

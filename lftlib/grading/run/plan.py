@@ -20,6 +20,7 @@ TEST_FILE = "<test>"
 IN_PROCESS_TAG = "in-process"
 _DRAWING = re.compile(r"([\w, ()]+ = )?(plt|plots|fig|ax|axes)[.\[](?!.*savefig)")
 _GLOBAL_RANDOM = re.compile(r"\brandom\.(?!default_rng|Generator|SeedSequence|Random)|\bseed\(")
+_PROCESS_STATE = re.compile(r"\b(modules|environ|setenv)\b")
 _IMPORTS = (ast.Import, ast.ImportFrom)
 
 
@@ -31,7 +32,7 @@ class Statement:
     hidden: bool = False
     is_definition: bool = False
     hints: dict[int, str] = field(default_factory=dict)  # messages of plain asserts, by line
-    attributes: tuple[str, ...] = ()  # dotted names that a test assigns or deletes
+    attributes: tuple[str, ...] = ()  # dotted names that a test or helper assigns or deletes
 
 
 @dataclass
@@ -42,6 +43,7 @@ class Plan:
     # Globals that the solution's functions read: a test that rebinds one means to affect them.
     watched: frozenset[str]
     shares_random: bool  # the notebook uses the global random generators
+    shares_process: bool  # it may set environment variables or block imports
     # By slot: what a test may ask a student's object to decide. The solution's run narrows it.
     operators: dict[int, frozenset[str]]
     # Names that tests read and no statement binds: a magic or a `global` has to make them.
@@ -67,6 +69,7 @@ def make_plan(template: Template, editable_modules: frozenset[str]) -> Plan:
         planned,
         watched=frozenset(names_in(*answers).reads_later),
         shares_random=shares_random,
+        shares_process=any(_PROCESS_STATE.search(source) for source in code),
         operators=dict.fromkeys(planned, OPERATORS),
         unbound=frozenset().union(*(names.uses for names in tested)) - bound,
         pictures={} if shares_random else _pictures(template, tested),
@@ -132,7 +135,10 @@ class _Owners:
             return Statement(None, names, frozenset(ceded))
         self._students -= names.binds
         self._reached_from |= dict.fromkeys(names.binds, self._called_later(names))
-        return Statement(_compile(node), names, is_definition=isinstance(node, DEFINITIONS))
+        if not isinstance(node, DEFINITIONS):
+            return Statement(_compile(node), names)
+        attributes = _changed_attributes(node)
+        return Statement(_compile(node), names, is_definition=True, attributes=attributes)
 
     def _called_later(self, names: Names) -> set[str]:
         """A value made from a function, such as a partial, may still call what that one does."""
@@ -159,12 +165,13 @@ def _test_statements(cell: Cell) -> Iterator[Statement]:
             names_in(node),
             hidden=(node.end_lineno or 0) >= first_hidden,
             hints=dict(_assert_messages(node, nodes, first_hidden)),
-            attributes=tuple(
-                ast.unparse(part)
-                for part in ast.walk(node)
-                if isinstance(part, ast.Attribute) and not isinstance(part.ctx, ast.Load)
-            ),
+            attributes=_changed_attributes(node),
         )
+
+
+def _changed_attributes(node: ast.stmt) -> tuple[str, ...]:
+    attributes = (part for part in ast.walk(node) if isinstance(part, ast.Attribute))
+    return tuple(ast.unparse(it) for it in attributes if not isinstance(it.ctx, ast.Load))
 
 
 def _first_hidden_line(cell: Cell) -> int:

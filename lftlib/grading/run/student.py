@@ -55,6 +55,7 @@ class _Student(Peer):
         self._recording = contextlib.ExitStack()
         self._warnings: list[warnings.WarningMessage] = []
         self.handles.twins = shell.user_ns
+        patched = Patched(shell.user_module)
         self.operations |= {
             "cell": self._run_cell,
             "in-process test": self._run_test,
@@ -62,7 +63,8 @@ class _Student(Peer):
             "printed": shell.take_printed,
             "record warnings": self._record_warnings,
             "warnings": self._take_warnings,
-            "patch": Patched(shell.user_module).replace,
+            "patch": patched.replace,
+            "override": patched.override,
             "source": inspect.getsource,
             "names": lambda: list(shell.user_ns),
             "get": self._get,

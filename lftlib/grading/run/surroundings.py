@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from lftlib.grading.run import limits
+from lftlib.grading.run.handles import is_mock
 from lftlib.grading.run.limits import Garbled
 from lftlib.grading.run.patches import Patches
 from lftlib.grading.run.session import Session
@@ -22,9 +23,10 @@ class Surroundings:
     """
 
     def __init__(self, data_files: frozenset[str]) -> None:
-        self.shares_random = False
+        self.shares_random = self.shares_process = False
         self.patches = Patches()
         self._data_files = data_files
+        self._environment = dict(os.environ)
         self._filters = warnings.filters
         self._stdout = sys.stdout
         self._room = limits.DISK
@@ -40,6 +42,10 @@ class Surroundings:
         catches_warnings = warnings.filters is not self._filters
         if catches_warnings:
             session.ask("record warnings")
+        if self.shares_process:
+            variables = dict(os.environ.items() - self._environment.items())
+            modules = {name: it for name, it in sys.modules.items() if it is None or is_mock(it)}
+            session.ask("override", variables, modules)
         if self.shares_random:
             before = global_random_state()
             session.ask("set random state", *before)
@@ -48,6 +54,8 @@ class Surroundings:
         finally:
             if not session.lost:
                 self._copy_new(session.folder, here)
+                if self.shares_process:
+                    session.ask("override", {}, {})
                 if is_captured:
                     sys.stdout.write(session.ask("printed"))
                 if self.shares_random:

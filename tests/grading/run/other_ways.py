@@ -202,6 +202,39 @@ IDIOMS = {
         "kept, np.ptp = np.ptp, None\ntry: assert f() == 2\nfinally: np.ptp = kept",
         *("def f(): return np.median([2])", "def f(): return np.ptp([0, 2])"),
     ),
+    "library calls forbidden by setattr": Exercise(
+        "def f(): return 2",
+        "kept = {name: getattr(np, name) for name in ('amax', 'amin')}\n"
+        "for name in kept: setattr(np, name, None)\n"
+        "try: assert f() == 2\nfinally: [setattr(np, *pair) for pair in kept.items()]",
+        *("def f(): return np.max([2])", "def f(): return np.amin([2])"),
+    ),
+    "library call removed by monkeypatch": Exercise(
+        "def f(): return 2",
+        "import pytest\nwith pytest.MonkeyPatch.context() as patch:\n"
+        "    patch.delattr('numpy.linalg.det')\n    patch.setattr(np, 'trace', None)\n"
+        "    assert f() == 2",
+        "def f(): return np.linalg.norm([2])",
+        "def f(): return round(np.linalg.det([[2]]))",
+    ),
+    "library call forbidden by a provided helper": Exercise(
+        "def f(): return 2",
+        "with no_sorting(): assert f() == 2",
+        *("def f(): return np.max([2])", "def f(): return np.sort([2])[0]"),
+        provided="@contextlib.contextmanager\ndef no_sorting():\n"
+        "    kept, np.sort = np.sort, None\n    try: yield\n    finally: np.sort = kept",
+    ),
+    "import forbidden": Exercise(
+        "def f(): return 2",
+        "with mock.patch.dict('sys.modules', statistics=None): assert f() == 2",
+        "def f():\n    import math\n    return math.isqrt(4)",
+        "def f():\n    import statistics\n    return statistics.mean([2])",
+    ),
+    "environment variable": Exercise(
+        "def f(): return __import__('os').getenv('SHADE')",
+        "with mock.patch.dict('os.environ', SHADE='red'): assert f() == 'red'\nassert f() is None",
+        *("def f():\n    import os\n    return os.environ.get('SHADE')", "def f(): return None"),
+    ),
     "built-in forbidden by a patch": Exercise(
         "def f(): return 2",
         "with mock.patch('builtins.len', side_effect=AssertionError): assert f() == 2",
