@@ -2,6 +2,7 @@
 
 import argparse
 import contextlib
+import gc
 import math
 import sys
 from collections.abc import Callable, Iterable
@@ -18,6 +19,7 @@ def main(argv: list[str] | None = None) -> int:
     arguments = _parser().parse_args(argv)
     # jsonschema's optional IRI checker, which no notebook needs, takes over a second to import.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    gc.set_threshold(100_000)  # or a fifth of the imports' time goes on collecting nothing
     try:
         return arguments.run(arguments) or FINE
     except LftError as error:

@@ -9,7 +9,7 @@ from lftlib.grading.course_folder import Course, digest_of
 from lftlib.grading.folders import Results
 from lftlib.grading.gradebook.cells import stored_digest
 from lftlib.grading.gradebook.records import dump_receipt, load_receipt
-from lftlib.grading.gradebook.writing import store_receipts, stored_states
+from lftlib.grading.gradebook.writing import States, store_receipts, stored_states
 from lftlib.grading.intake import Intake, read_submissions
 from lftlib.grading.late import read_policy
 from lftlib.grading.lock import only_writer
@@ -47,10 +47,11 @@ def grade_class(course: Course, results: Results, download: Path, options: Optio
         intake = read_submissions(download, results.assignment, Path(unpacked), notebooks)
         results.root.mkdir(parents=True, exist_ok=True)
         with only_writer(results):
-            intake = _without_older(results, intake)
+            states = stored_states(results)
+            intake = _without_older(intake, states)
             if options.roster:
                 remember_roster(results, options.roster)
-            due = _due(results, intake.submissions, digest, options)
+            due = _due(results, states, intake.submissions, digest, options)
             if due or stored_digest(results) != digest:
                 private = [course.root, course.solutions, results.root, download, Path(unpacked)]
                 with launching() as (launcher, scratch):
@@ -67,10 +68,9 @@ def grade_class(course: Course, results: Results, download: Path, options: Optio
 
 
 def _due(
-    results: Results, handed_in: list[Submission], digest: str, options: Options
+    results: Results, states: States, handed_in: list[Submission], digest: str, options: Options
 ) -> list[tuple[Submission, str]]:
     """The submissions to run, each with its fingerprint. Earlier ones count as handed in."""
-    states = stored_states(results)
     absent = sorted(states.keys() - {it.receipt.student for it in handed_in})
     earlier = [kept_submission(results, load_receipt(states[student][0])) for student in absent]
     due, receipts = [], []
@@ -88,9 +88,9 @@ def _due(
     return due
 
 
-def _without_older(results: Results, intake: Intake) -> Intake:
+def _without_older(intake: Intake, states: States) -> Intake:
     """An earlier download must not replace an attempt that was made after it."""
-    graded = {student: load_receipt(state[0]) for student, state in stored_states(results).items()}
+    graded = {student: load_receipt(state[0]) for student, state in states.items()}
     current, ignored = [], list(intake.ignored)
     for submission in intake.submissions:
         receipt = submission.receipt

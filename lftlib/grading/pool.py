@@ -94,6 +94,6 @@ def _record(
     work = {name: (it, outcome.executions[name]) for name, it in outcome.rebuilt.items()}
     for template in assignment.notebooks:
         notebook = graded_notebook(template, *work[template.name])
-        write_whole(folder / f"{template.name}.ipynb", json.dumps(notebook, indent=1).encode())
+        write_whole(folder / f"{template.name}.ipynb", json.dumps(notebook).encode())
     repairs = (note for rebuilt in outcome.rebuilt.values() for note in rebuilt.notes)
     store_result(results, assignment, receipt, fingerprint, (*submission.notes, *repairs), work)

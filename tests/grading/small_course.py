@@ -9,6 +9,7 @@ from pathlib import Path
 
 from lftlib.grading.course_folder import Course
 from lftlib.grading.source import read_assignment
+from tests import courses
 
 SECRET = "90417"  # occurs only in hidden tests and mark schemes
 WHY = "Squaring makes one large residual outweigh many small ones."
@@ -20,15 +21,9 @@ PLOT = "plt.plot(data, data**2)"
 
 
 def cell(kind, source, key=None, **label):
-    made = {"cell_type": kind, "metadata": {}, "source": source}
-    if kind == "code":
-        made |= {"execution_count": None, "outputs": []}
-    if key:
-        made["id"] = f"id-{key}"
-    if label:
-        flags = {"grade": False, "solution": False, "locked": False, "task": False}
-        made["metadata"]["nbgrader"] = flags | label | {"grade_id": key, "schema_version": 3}
-    return made
+    """With its source exactly as given, and an id."""
+    made = courses.cell("", kind, key if label else None, **label) | {"source": source}
+    return made | ({"id": f"id-{key}"} if key else {})
 
 
 def code(source):

@@ -57,7 +57,8 @@ def _output_html(output: dict[str, Any], hint: str) -> str:
         return _text_html("\n".join(output["traceback"]).removesuffix(f"Hint: {hint}"), "error")
     if output["output_type"] == "stream":
         return _text_html("".join(output["text"]), "warning" * (output["name"] == "stderr"))
-    data = {kind: "".join(value) for kind, value in output["data"].items()}
+    # Joining a string takes it apart first, which is slow for an image.
+    data = {kind: it if type(it) is str else "".join(it) for kind, it in output["data"].items()}
     for kind in BITMAPS:
         if address := image_address(kind, data.get(kind, "")):
             return f'<img class="figure" alt="Figure drawn by the cell above" src="{address}">'

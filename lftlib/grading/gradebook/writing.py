@@ -14,10 +14,11 @@ from lftlib.grading.template import Assignment, Role, Template
 from lftlib.grading.work import Execution, Rebuilt, Receipt
 
 _ROW = "assignment = ? AND student = ?"
+# By student: the receipt as stored, the fingerprint, and whether it needs review.
+States = dict[str, tuple[str, str, bool]]
 
 
-def stored_states(results: Results) -> dict[str, tuple[str, str, bool]]:
-    """By student: the receipt as stored, the fingerprint, and whether it needs review."""
+def stored_states(results: Results) -> States:
     if not results.gradebook.exists():
         return {}
     query = "SELECT student, receipt, fingerprint, review FROM lft_submission WHERE assignment = ?"
