@@ -1,6 +1,6 @@
 """`lft grade` beside stock `nbgrader autograde` + `generate_feedback`, as whole processes.
 
-python -m benchmarks.grading [light] [large] [heavy] [others] [student]
+python -m benchmarks.grading [light] [large] [assignments] [student]
 """
 
 import json
@@ -64,6 +64,7 @@ def hand_in(course, name, count, folder):
 
 
 def ours(course, name, count):
+    shutil.rmtree(course / f"out{count}", ignore_errors=True)
     hand_in(course, name, count, f"class{count}")
     return command(course, "lft", "grade", name, f"class{count}", "--out", f"out{count}")
 
@@ -112,7 +113,8 @@ def compare(course, name, count, sample):
 
 def light(course):
     prepare(course, "light")
-    one, first = compare(course, "light", 200, 20)
+    for _ in range(3):  # a shared machine's speed drifts, so the two sides take turns
+        one, first = compare(course, "light", 200, 20)
     again, _ = command(course, "lft", "grade", "light", "class200", "--out", "out200")
     report("light: the same 200, unchanged", again, first, "our first run")
     report("light: one submission", ours(course, "light", 1)[0], one, STOCK)
@@ -124,17 +126,10 @@ def large(course):
     report(f"light: 2,000 submissions, {memory:.0f} MB", seconds)
 
 
-def heavy(folder):
-    """The two assignments with the most drawing and callbacks, at full size."""
-    for name in ("ps1", "ps2"):
-        prepare(folder / name, name)
-        compare(folder / name, name, 200, 20)
-
-
-def others(folder):
-    for name in ("ps0", "ps3", "ps4", "ps5", "ps6"):
-        prepare(folder / name, name)
-        compare(folder / name, name, 30, 5)
+def assignments(folder):
+    for source in sorted(ROOT.glob("solutions/ps[1-9]")):
+        prepare(folder / source.name, source.name)
+        compare(folder / source.name, source.name, 200, 20)
 
 
 def student(folder):
@@ -152,7 +147,7 @@ def student(folder):
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (light, large, heavy, others, student)}
+    parts = {part.__name__: part for part in (light, large, assignments, student)}
     for chosen in sys.argv[1:] or parts:
         with tempfile.TemporaryDirectory() as scratch:
             parts[chosen](Path(scratch))

@@ -1,6 +1,7 @@
 """The `lft` command. Each subcommand imports what it needs, so that `--help` answers at once."""
 
 import argparse
+import atexit
 import contextlib
 import gc
 import math
@@ -19,7 +20,9 @@ def main(argv: list[str] | None = None) -> int:
     arguments = _parser().parse_args(argv)
     # jsonschema's optional IRI checker, which no notebook needs, takes over a second to import.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
-    gc.set_threshold(100_000)  # or a fifth of the imports' time goes on collecting nothing
+    # Searching the libraries' objects for garbage would add half a second to start-up and exit.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     try:
         return arguments.run(arguments) or FINE
     except LftError as error:

@@ -111,6 +111,28 @@ def test_a_figure_can_be_edited_after_it_is_shown():
     np.testing.assert_array_equal(decoded(to_png(ours)), by_matplotlib(theirs))
 
 
+@pytest.mark.parametrize(
+    ("rc", "options"),
+    [
+        ({"font.sans-serif": "DejaVu Serif"}, {}),
+        ({"mathtext.fontset": "cm"}, {}),
+        ({"figure.dpi": 60}, {}),
+        *(({}, it) for it in ({"ma": "right"}, {"linespacing": 3}, {"parse_math": False})),
+        *(({}, it) for it in ({"rotation_mode": "anchor"}, {"weight": "bold"}, {"va": "top"})),
+    ],
+)
+def test_the_same_words_set_another_way_are_measured_again(rc, options):
+    def captioned(**options):
+        fig = Figure()
+        fig.text(0.5, 0.5, "Some words,\nand $x^2$", ha="center", rotation=20, **options)
+        return fig
+
+    to_png(captioned())
+    with mpl.rc_context(rc):
+        ours, theirs = captioned(**options), captioned(**options)
+        np.testing.assert_array_equal(decoded(to_png(ours)), by_matplotlib(theirs))
+
+
 def test_matplotlib_is_left_as_it_was_after_a_failure():
     before = dict(vars(Axis)), dict(vars(mpl.text.Text))
     fig = Figure()

@@ -9,7 +9,9 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.ticker import Formatter
 
 from lftlib.plots.png import encode_png
 from lftlib.plots.shortcuts import shortcuts
@@ -41,6 +43,20 @@ def figure_png(figure: Figure) -> bytes | None:
     else:  # something, such as a legend, reaches further out
         pixels = _draw(figure, "tight")
     return encode_png(pixels)
+
+
+def measure_usual_labels() -> None:
+    """Measure the commonest tick labels once, for all the processes that are forked later."""
+    whole = [*range(-10, 51), *range(55, 200, 5), *range(200, 1001, 50)]
+    labels = [f"{n}" for n in whole] + [f"{n / 10:.1f}" for n in range(-20, 41)]
+    labels += [f"{n / 20:.2f}" for n in range(-20, 21)]
+    figure = Figure()
+    ax, renderer = figure.subplots(), FigureCanvasAgg(figure).get_renderer()
+    with shortcuts():
+        for text in (ax.get_xticklabels()[0], ax.get_yticklabels()[0]):
+            for label in labels:
+                text.set_text(Formatter.fix_minus(label))
+                text.get_window_extent(renderer)
 
 
 def _has_nothing_on_top(ax: Axes) -> bool:

@@ -19,7 +19,7 @@ from lftlib.grading.template import Assignment, Cell, Role, Template
 TEST_FILE = "<test>"
 IN_PROCESS_TAG = "in-process"
 _DRAWING = re.compile(r"([\w, ()]+ = )?(plt|plots|fig|ax|axes)[.\[](?!.*savefig)")
-_GLOBAL_RANDOM = re.compile(r"\brandom\.(?!default_rng|Generator|SeedSequence|Random)|\bseed\(")
+_GLOBAL_RANDOM = re.compile(r"\brandom\.(?!default_rng|Generator|SeedSequence|Random)\w|\bseed\(")
 _PROCESS_STATE = re.compile(r"\b(modules|environ|setenv)\b")
 _IMPORTS = (ast.Import, ast.ImportFrom)
 

@@ -28,6 +28,7 @@ def rehearse():
     import matplotlib.pyplot as plt
     import numpy as np
     from lftlib import plots
+    from lftlib.grading.run.figures import measure_usual_labels
 
     np.testing.assert_allclose(np.unique(np.random.default_rng(0).normal(size=2)), 0, atol=9)
     for use_style in (lambda: None, plots.use_style):
@@ -37,6 +38,7 @@ def rehearse():
             plt.title("A title")
             plt.legend()
             plt.show()
+    measure_usual_labels()
 
 rehearse()
 del rehearse

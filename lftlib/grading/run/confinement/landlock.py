@@ -1,6 +1,7 @@
 """Landlock: which files a process can reach, and whom it can signal."""
 
 import os
+import stat
 import struct
 from pathlib import Path
 
@@ -30,15 +31,16 @@ def restrict(scratch: Path, readable: list[str]) -> None:
     handled = struct.pack("QQQ", _EVERYTHING, 0, scope)
     ruleset = checked(LIBC.syscall(_CREATE_RULESET, handled, len(handled), 0))
     for path in (*readable, "/proc/self"):
-        _allow(ruleset, Path(path), _EXECUTE | _READ | _LIST)
-    _allow(ruleset, Path(os.devnull), _ON_FILES)
+        _allow(ruleset, path, _EXECUTE | _READ | _LIST)
+    _allow(ruleset, os.devnull, _ON_FILES)
     _allow(ruleset, scratch, _SCRATCH)
     checked(LIBC.syscall(_RESTRICT_SELF, ruleset, 0))
     os.close(ruleset)
 
 
-def _allow(ruleset: int, path: Path, rights: int) -> None:
+def _allow(ruleset: int, path: str | Path, rights: int) -> None:
     descriptor = os.open(path, os.O_PATH)
-    rule = struct.pack("=Qi", rights if path.is_dir() else rights & _ON_FILES, descriptor)
+    is_folder = stat.S_ISDIR(os.fstat(descriptor).st_mode)
+    rule = struct.pack("=Qi", rights if is_folder else rights & _ON_FILES, descriptor)
     checked(LIBC.syscall(_ADD_RULE, ruleset, _PATH_BENEATH, rule, 0))
     os.close(descriptor)
