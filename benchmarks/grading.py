@@ -1,6 +1,6 @@
 """`lft grade` beside stock `nbgrader autograde` + `generate_feedback`, as whole processes.
 
-python -m benchmarks.grading [light] [large] [assignments] [student]
+python -m benchmarks.grading [light] [unscaled] [large] [assignments] [student]
 """
 
 import json
@@ -37,14 +37,18 @@ def command(course, *arguments):
     process = psutil.Popen(arguments, cwd=course, env=os.environ | {"PATH": path}, **quiet)
     while True:
         try:
-            status = process.wait(timeout=3)
+            status = process.wait(timeout=5)
             break
         except psutil.TimeoutExpired:
-            with suppress(psutil.Error):
-                family = [process, *process.children(recursive=True)]
-                peak = max(peak, sum(member.memory_full_info().pss for member in family))
+            peak = max(peak, sum(map(memory_of, [process, *process.children(recursive=True)])))
     assert status == 0, arguments
     return time.perf_counter() - started, peak / 2**20
+
+
+def memory_of(process):
+    with suppress(psutil.Error):
+        return process.memory_full_info().pss
+    return 0  # it has just ended
 
 
 def hand_in(course, name, count, folder):
@@ -120,6 +124,16 @@ def light(course):
     report("light: one submission", ours(course, "light", 1)[0], one, STOCK)
 
 
+def unscaled(course):
+    """Stock on the whole light class, between two runs of ours."""
+    prepare(course, "light")
+    before, theirs = ours(course, "light", 200)[0], stock(course, "light", 200)
+    after = ours(course, "light", 200)[0]
+    assert scores(course / "gradebook.db") == scores(course / "out200/gradebook.db")
+    for seconds in (before, after):
+        report("light: 200 submissions", seconds, theirs, f"{STOCK}, on all 200")
+
+
 def large(course):
     prepare(course, "light")
     seconds, memory = ours(course, "light", 2000)
@@ -147,7 +161,7 @@ def student(folder):
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (light, large, assignments, student)}
+    parts = {part.__name__: part for part in (light, unscaled, large, assignments, student)}
     for chosen in sys.argv[1:] or parts:
         with tempfile.TemporaryDirectory() as scratch:
             parts[chosen](Path(scratch))

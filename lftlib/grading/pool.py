@@ -16,6 +16,7 @@ from lftlib.grading.gradebook.cells import store_cells
 from lftlib.grading.gradebook.database import create_if_absent
 from lftlib.grading.gradebook.writing import store_result, store_review
 from lftlib.grading.originals import keep_submission
+from lftlib.grading.publish import publish_feedback
 from lftlib.grading.run.job import Outcome
 from lftlib.grading.run.launch import Launcher
 from lftlib.grading.run.runner import GraderFault, Runner
@@ -24,6 +25,7 @@ from lftlib.grading.template import Assignment
 from lftlib.grading.work import Submission
 
 _RUN_AGAIN = ""  # a fingerprint that matches nothing
+_PAGES_PER_BATCH, _MOST_BATCHES = 20, 25
 
 
 def run_and_record(
@@ -45,8 +47,14 @@ def run_and_record(
     store_cells(results, assignment, digest)
     finished = _outcomes(runner, due, jobs)
     bar = tqdm(finished, desc=f"Grading {assignment.name}", total=len(due), unit="", disable=None)
+    recorded = set()
     for submission, fingerprint, outcome in bar:
         _record(results, assignment, submission, fingerprint, outcome)
+        recorded.add(submission.receipt.student)
+        # Pages left to the end are made on one core. Each batch reads the whole gradebook.
+        if len(recorded) >= max(_PAGES_PER_BATCH, len(due) / _MOST_BATCHES):
+            publish_feedback(results, course.root, recorded)
+            recorded.clear()
 
 
 def _outcomes(

@@ -23,6 +23,13 @@ def publish(
     return totals
 
 
+def publish_feedback(results: Results, course: Path, students: set[str]) -> None:
+    """Make these students' pages ahead of `publish`, which then only has to check them."""
+    for total in class_totals(read_records(results), results, course):
+        if total.student in students:
+            _refresh_feedback(results, total)
+
+
 def _refresh_feedback(results: Results, total: Total) -> None:
     folder, graded = results.feedback(total.student), results.autograded(total.student)
     notebooks = [] if total.total is None else sorted(graded.glob("*.ipynb"))

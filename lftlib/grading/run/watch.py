@@ -27,7 +27,7 @@ class Watch:
         self._disk_at_start = _disk_use(folder) if folder else (0, 0)
         self._seconds_seen: dict[int, float] = {}
         self._allowance = self._spent = 0.0
-        self._next_look = 0.0
+        self._next_look = self._last_reading = 0.0
         self._new_processor_time(self._family())  # starting up is not charged
 
     def allow(self, seconds: float) -> None:
@@ -36,6 +36,9 @@ class Watch:
         self._next_look = time.monotonic() + TICK
 
     def spent(self) -> float:
+        """Steps shorter than a tick are charged several at a time."""
+        if time.monotonic() < self._last_reading + TICK:
+            return self._spent
         return self._spent + self._new_processor_time(self._family())
 
     def look(self, *, is_awaited: bool) -> None:
@@ -76,7 +79,7 @@ class Watch:
         return family
 
     def _new_processor_time(self, family: list[psutil.Process]) -> float:
-        new = 0.0
+        new, self._last_reading = 0.0, time.monotonic()
         for member in family:
             with contextlib.suppress(psutil.Error):
                 seconds = sum(member.cpu_times()[:2])
