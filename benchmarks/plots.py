@@ -1,9 +1,11 @@
 """Every drawing function, from an empty figure to a PNG, on ten times a lecture's data."""
 
+import io
 from collections.abc import Callable
 from functools import partial
 
 import numpy as np
+from matplotlib.figure import Figure
 
 from benchmarks.timing import best_time, report
 from lftlib import bayes, nets, validation
@@ -23,8 +25,7 @@ from lftlib.plots import (
     shattering,
     splits,
 )
-from lftlib.plots.png import to_png
-from lftlib.plots.style import figure, use_style
+from lftlib.plots.style import figure, to_png, use_style
 from lftlib.shattering import Halfspaces, dichotomies, radon_partition, realise
 
 RNG = np.random.default_rng(0)
@@ -96,8 +97,24 @@ def classes() -> None:
     time_drawing("4 points", shattering.plot_radon, X[:4], radon_partition(X[:4]))
 
 
+def rendering() -> None:
+    def chart() -> Figure:
+        fig, axes = figure(2)
+        for ax in axes:
+            ax.semilogx(VALUES, TABLE[:, 0])
+        return fig
+
+    def by_savefig() -> bytes:
+        chart().savefig(png := io.BytesIO())
+        return png.getvalue()
+
+    ours, theirs = best_time(lambda: to_png(chart())), best_time(by_savefig)
+    report("Two panels, from nothing to `to_png`", ours, theirs, "`savefig`")
+
+
 def main() -> None:
     use_style()
+    rendering()
     regression()
     errors()
     classes()

@@ -16,8 +16,7 @@ import numpy as np
 from matplotlib.image import imread
 
 from benchmarks.timing import best_time, report
-from lftlib.plots.png import to_png
-from lftlib.plots.style import use_style
+from lftlib.plots.style import to_png, use_style
 from lftlib.widgets import Explorer
 from tools.run_lecture import LECTURES, run_lecture
 

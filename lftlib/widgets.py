@@ -7,8 +7,7 @@ import ipywidgets
 from IPython.display import display
 from matplotlib.figure import Figure
 
-from lftlib.plots.png import to_png
-from lftlib.plots.style import picture
+from lftlib.plots.style import picture, to_png
 
 
 class Explorer(ipywidgets.VBox):

@@ -5,7 +5,7 @@ import pytest
 from matplotlib.figure import Figure
 
 from lftlib import widgets
-from lftlib.plots.png import to_png
+from lftlib.plots.style import to_png
 
 
 def draw(height, bar_width=0.5):

@@ -4,11 +4,14 @@ from base64 import b64encode
 from typing import Any, NamedTuple
 
 import matplotlib as mpl
+import numpy as np
 from cycler import cycler
 from IPython.display import display
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
-from lftlib.plots.png import to_png
+from lftlib.plots._png import encode_png
+from lftlib.plots._shortcuts import shortcuts
 
 
 class Palette(NamedTuple):
@@ -51,6 +54,14 @@ def figure(
     """A figure that fits a slide, and its axes. It appears only through `show`."""
     fig = Figure(figsize=size or (7.5 if columns == 1 else 11, 3.8), dpi=100, layout="constrained")
     return fig, fig.subplots(rows, columns, **subplots)
+
+
+def to_png(fig: Figure) -> bytes:
+    """The figure as a PNG image."""
+    canvas = FigureCanvasAgg(fig)
+    with shortcuts():
+        canvas.draw()  # not `savefig`, which draws a figure with a layout engine twice
+    return encode_png(np.asarray(canvas.buffer_rgba()))
 
 
 def picture(png: bytes, alt: str) -> tuple[dict[str, Any], dict[str, Any]]:

@@ -1,10 +1,12 @@
 """What instructors do: grade again, change tests, get interrupted."""
 
 import os
+import shutil
 import signal
 import subprocess
 import sys
 import time
+from unittest import mock
 
 import psutil
 import pytest
@@ -67,6 +69,16 @@ def test_a_rerun_executes_only_what_changed(course, grade):
     write_notebook(course / "late/wrong.ipynb", solved(CELLS))
     assert "2 students (1 run now)" in grade(folder="late")
     assert read_grades(course, "hw")["wrong"]["auto_score"] == "1"
+
+
+def test_pages_made_during_grading_equal_those_made_after_it(course, grade, monkeypatch):
+    grade()
+    after = [page(course, student).read_bytes() for student in ("right", "wrong")]
+    shutil.rmtree(course / "grading")
+    monkeypatch.setattr("lftlib.grading.pool._PAGES_PER_BATCH", 1)
+    monkeypatch.setattr("lftlib.grading.batch.publish", mock.Mock(side_effect=KeyboardInterrupt))
+    grade(status=130)
+    assert [page(course, student).read_bytes() for student in ("right", "wrong")] == after
 
 
 def test_marks_and_comments_survive_edited_added_and_removed_cells(course, grade):

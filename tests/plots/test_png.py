@@ -11,7 +11,8 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
 
-from lftlib.plots.png import encode_png, to_png
+from lftlib.plots._png import encode_png
+from lftlib.plots.style import to_png
 
 X = np.linspace(1, 300, 40)
 

@@ -1,4 +1,4 @@
-"""A notebook's figures as PNG images, in half the time that the inline backend takes.
+"""A notebook's figures as PNG images, in a fraction of the time that the inline backend takes.
 
 That backend draws a figure once to find its extent and again to keep it. Here it is drawn once,
 with a wide margin, and cropped.
@@ -13,8 +13,8 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.ticker import Formatter
 
-from lftlib.plots.png import encode_png
-from lftlib.plots.shortcuts import shortcuts
+from lftlib.plots._png import encode_png
+from lftlib.plots._shortcuts import shortcuts
 
 _MARGIN = 0.6  # inches
 _PADDING = 10  # pixels left around the ink

@@ -17,7 +17,7 @@ import traceback
 from pathlib import Path
 
 from lftlib.grading.run import confinement
-from lftlib.grading.run.confinement.kernel import prctl
+from lftlib.grading.run.confinement.kernel import prctl, use_huge_pages
 from lftlib.grading.run.launch import Forked, enter
 from lftlib.grading.run.shell import Shell
 
@@ -67,6 +67,7 @@ def _preload(modules: list[str]) -> None:
         with contextlib.suppress(Exception):
             importlib.import_module(module)
     gc.freeze()
+    use_huge_pages()
 
 
 class _Parent:

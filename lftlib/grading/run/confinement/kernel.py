@@ -2,8 +2,12 @@
 
 import ctypes
 import os
+import re
+from pathlib import Path
 
 LIBC = ctypes.CDLL(None, use_errno=True)
+_COLLAPSE = 25
+_HEAP = re.compile(rb"^(\w+)-(\w+) rw-p \S+ \S+ 0 *(?:\[heap])?$", re.MULTILINE)
 
 
 def checked(result: int) -> int:
@@ -15,3 +19,10 @@ def checked(result: int) -> int:
 
 def prctl(option: int, value: int) -> None:
     checked(LIBC.prctl(option, *map(ctypes.c_ulong, (value, 0, 0, 0))))
+
+
+def use_huge_pages() -> None:
+    """Move this process's heap to huge pages, where the kernel will, to fork and exit sooner."""
+    for addresses in _HEAP.findall(Path("/proc/self/maps").read_bytes()):
+        start, end = (int(it, 16) for it in addresses)
+        LIBC.madvise(ctypes.c_void_p(start), ctypes.c_size_t(end - start), _COLLAPSE)

@@ -1,24 +1,12 @@
-"""Figures as PNG images."""
+"""Pixels as a PNG image."""
 
 import struct
 import zlib
 
 import numpy as np
-from matplotlib.backends.backend_agg import FigureCanvasAgg
-from matplotlib.figure import Figure
-
-from lftlib.plots.shortcuts import shortcuts
 
 _SIGNATURE = b"\x89PNG\r\n\x1a\n"
 _BITS, _RGBA = 8, 6
-
-
-def to_png(fig: Figure) -> bytes:
-    """The figure as a PNG image."""
-    canvas = FigureCanvasAgg(fig)
-    with shortcuts():
-        canvas.draw()  # not `savefig`, which draws a figure with a layout engine twice
-    return encode_png(np.asarray(canvas.buffer_rgba()))
 
 
 def encode_png(rgba: np.ndarray) -> bytes:
@@ -27,7 +15,7 @@ def encode_png(rgba: np.ndarray) -> bytes:
     rows = np.zeros((height, 1 + 4 * width), np.uint8)  # each begins with its filter's number
     rows[:, 1:] = rgba.reshape(height, -1)
     header = struct.pack("!IIBB3x", width, height, _BITS, _RGBA)
-    chunks = (b"IHDR" + header, b"IDAT" + zlib.compress(rows.data, 3), b"IEND")
+    chunks = (b"IHDR" + header, b"IDAT" + zlib.compress(rows.data, 2), b"IEND")
     return _SIGNATURE + b"".join(
         (len(chunk) - 4).to_bytes(4) + chunk + zlib.crc32(chunk).to_bytes(4) for chunk in chunks
     )
