@@ -5,7 +5,6 @@ import itertools
 import marshal
 import numbers
 import signal
-import types
 from collections.abc import Iterator
 from typing import Any
 
@@ -137,7 +136,6 @@ class Examiner:
         for statement in cell:
             self._names.cede(statement.ceded)
             if statement.code and not failed:
-                self._watch_attributes(statement)
                 try:
                     eval(marshal.loads(statement.code), self._names)
                 except (Exception, Stopped):
@@ -182,16 +180,7 @@ class Examiner:
             return Verdict(0.0, failures.explain(error, statement, self.session, self._own_code))
         return _score(value, cell)
 
-    def _watch_attributes(self, statement: Statement) -> None:
-        for dotted in statement.attributes:
-            first, *path, name = dotted.split(".")
-            owner = self._names.own(first)
-            for part in path:
-                owner = getattr(owner, part, None) if type(owner) is types.ModuleType else None
-            self._surroundings.patches.watch(owner, name)
-
     def _run(self, statement: Statement) -> Any:
-        self._watch_attributes(statement)
         self._names.is_testing = True
         self._names.also_sent = frozenset() if statement.hidden else self._used_there
         try:

@@ -96,7 +96,7 @@ def _move_in(job: Job) -> Surroundings:
     silence(0, 1)
     _lend_sources()
     surroundings = Surroundings(frozenset(fixed))
-    surroundings.patches.watch_patchers()
+    surroundings.patches.start_watching()
     return surroundings
 
 

@@ -1,7 +1,9 @@
 """What a test replaces in a library, as `mock.patch` does, is replaced for the student too."""
 
+import ast
 import builtins
 import contextlib
+import copy
 import os
 import sys
 import types
@@ -19,6 +21,23 @@ Patch = tuple[Any, str, Entry]
 # Other built-ins are only shadowed in the notebook, since the line to the judge needs them.
 _REPLACED_EVERYWHERE = ("input", "open", "print")
 _MONKEYPATCH = "_pytest.monkeypatch"
+_ANNOUNCE = "__about_to_change__"
+
+
+def announcing_changes(statement: ast.stmt) -> ast.stmt:
+    """The same code, but it tells `Patches` of each attribute before assigning or deleting it."""
+    if not _changed_attributes(statement):
+        return statement
+    statement = copy.deepcopy(statement)
+    for node in _changed_attributes(statement):
+        announce = ast.Name(_ANNOUNCE, ast.Load())
+        node.value = ast.Call(announce, [node.value, ast.Constant(node.attr)], [])
+    return ast.fix_missing_locations(statement)
+
+
+def _changed_attributes(statement: ast.stmt) -> list[ast.Attribute]:
+    attributes = (node for node in ast.walk(statement) if isinstance(node, ast.Attribute))
+    return [node for node in attributes if not isinstance(node.ctx, ast.Load)]
 
 
 class Patches:
@@ -30,32 +49,33 @@ class Patches:
     def __bool__(self) -> bool:
         return bool(self._originals)
 
-    def watch_patchers(self) -> None:
-        """From now on, notice what tests replace through `mock`, `monkeypatch` or `setattr`."""
-        vars(builtins).update(setattr=self._watching(setattr), delattr=self._watching(delattr))
+    def start_watching(self) -> None:
+        """Notice what tests replace by assignment, `setattr`, `monkeypatch` or `mock`."""
         get_original = mock._patch.get_original
 
-        def watching(patcher: Any) -> Any:
-            self.watch(patcher.getter(), patcher.attribute)
+        def original_for_mock(patcher: Any) -> Any:
+            self._watch(patcher.getter(), patcher.attribute)
             return get_original(patcher)
 
-        mock._patch.get_original = watching  # type: ignore[method-assign, assignment]
+        mock._patch.get_original = original_for_mock  # type: ignore[method-assign, assignment]
+        changers = {"setattr": setattr, "delattr": delattr, _ANNOUNCE: lambda owner, _: owner}
+        vars(builtins).update({name: self._watching(it) for name, it in changers.items()})
 
-    def watch(self, owner: Any, name: str) -> None:
+    def _watching(self, change: Any) -> Callable[..., Any]:
+        def watching(owner: Any, name: str, /, *value: Any) -> Any:
+            caller = sys._getframe(1).f_globals  # libraries call `setattr` too
+            if getattr(caller, "is_testing", False) or caller.get("__name__") == _MONKEYPATCH:
+                self._watch(owner, name)
+            return change(owner, name, *value)
+
+        return watching
+
+    def _watch(self, owner: Any, name: str) -> None:
         """Call before the attribute changes."""
-        is_class = isinstance(owner, type) and not isinstance(owner, MirrorClass)
+        is_class = issubclass(type(owner), type) and type(owner) is not MirrorClass
         is_library = type(owner) is types.ModuleType or (is_class and not is_from_notebook(owner))
         if is_library and not (owner is sys and name in ("stdout", "stderr")):
             self._originals.setdefault((owner, name), _entry(owner, name))
-
-    def _watching(self, change: Callable[..., None]) -> Callable[..., None]:
-        def watching(owner: Any, name: str, /, *value: Any) -> None:
-            caller = sys._getframe(1).f_globals
-            if getattr(caller, "is_testing", False) or caller.get("__name__") == _MONKEYPATCH:
-                self.watch(owner, name)
-            change(owner, name, *value)
-
-        return watching
 
     @contextlib.contextmanager
     def moved_to(self, ask: Callable[..., Any]) -> Iterator[None]:

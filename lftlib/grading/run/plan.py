@@ -14,6 +14,7 @@ from pathlib import PurePosixPath
 
 from lftlib.grading.names import DEFINITIONS, Names, names_in, statements
 from lftlib.grading.run.mirrors import OPERATORS
+from lftlib.grading.run.patches import announcing_changes
 from lftlib.grading.template import Assignment, Cell, Role, Template
 
 TEST_FILE = "<test>"
@@ -32,7 +33,6 @@ class Statement:
     hidden: bool = False
     is_definition: bool = False
     hints: dict[int, str] = field(default_factory=dict)  # messages of plain asserts, by line
-    attributes: tuple[str, ...] = ()  # dotted names that a test or helper assigns or deletes
 
 
 @dataclass
@@ -135,10 +135,7 @@ class _Owners:
             return Statement(None, names, frozenset(ceded))
         self._students -= names.binds
         self._reached_from |= dict.fromkeys(names.binds, self._called_later(names))
-        if not isinstance(node, DEFINITIONS):
-            return Statement(_compile(node), names)
-        attributes = _changed_attributes(node)
-        return Statement(_compile(node), names, is_definition=True, attributes=attributes)
+        return Statement(_compile(node), names, is_definition=isinstance(node, DEFINITIONS))
 
     def _called_later(self, names: Names) -> set[str]:
         """A value made from a function, such as a partial, may still call what that one does."""
@@ -165,13 +162,7 @@ def _test_statements(cell: Cell) -> Iterator[Statement]:
             names_in(node),
             hidden=(node.end_lineno or 0) >= first_hidden,
             hints=dict(_assert_messages(node, nodes, first_hidden)),
-            attributes=_changed_attributes(node),
         )
-
-
-def _changed_attributes(node: ast.stmt) -> tuple[str, ...]:
-    attributes = (part for part in ast.walk(node) if isinstance(part, ast.Attribute))
-    return tuple(ast.unparse(it) for it in attributes if not isinstance(it.ctx, ast.Load))
 
 
 def _first_hidden_line(cell: Cell) -> int:
@@ -207,6 +198,7 @@ def _quotes_values(message: str, cell: tuple[ast.stmt, ...], first_hidden: int) 
 
 
 def _compile(node: ast.stmt, *, keep_value: bool = False) -> bytes:
+    node = announcing_changes(node)
     if keep_value and isinstance(node, ast.Expr):
         return marshal.dumps(compile(ast.Expression(node.value), TEST_FILE, "eval", optimize=0))
     return marshal.dumps(compile(ast.Module([node], []), TEST_FILE, "exec", optimize=0))

@@ -209,6 +209,12 @@ IDIOMS = {
         "try: assert f() == 2\nfinally: [setattr(np, *pair) for pair in kept.items()]",
         *("def f(): return np.max([2])", "def f(): return np.amin([2])"),
     ),
+    "library call forbidden through a parameter": Exercise(
+        "def f(): return 2",
+        "def swap(module, new):\n    old, module.sqrt = module.sqrt, new\n    return old\n"
+        "kept = swap(np, None)\ntry: assert f() == 2\nfinally: swap(np, kept)",
+        *("def f(): return np.abs(2)", "def f(): return np.sqrt(4)"),
+    ),
     "library call removed by monkeypatch": Exercise(
         "def f(): return 2",
         "import pytest\nwith pytest.MonkeyPatch.context() as patch:\n"
