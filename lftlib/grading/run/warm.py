@@ -54,10 +54,11 @@ def _warm_up(*, rehearse: bool) -> None:
         return
     shell.run(0, _REHEARSAL)
     sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__
-    # Cached formulas hold open fonts, and children must not share a file position.
-    from matplotlib.mathtext import MathTextParser
+    # These caches hold open fonts, and children must not share a file position.
+    from matplotlib import font_manager, mathtext
 
-    MathTextParser._parse_cached.cache_clear()  # type: ignore[attr-defined]
+    mathtext.MathTextParser._parse_cached.cache_clear()  # type: ignore[attr-defined]
+    font_manager._get_font.cache_clear()  # type: ignore[attr-defined]
     gc.collect()
 
 
