@@ -67,7 +67,9 @@ def _preload(modules: list[str]) -> None:
         # A name may be a function, or missing here; the notebook itself will say so.
         with contextlib.suppress(Exception):
             importlib.import_module(module)
+    # A child copies each page that it writes to, as it would to collect or evict an old object.
     gc.freeze()
+    (getattr(sys, "_clear_internal_caches", None) or sys._clear_type_cache)()
     use_huge_pages()
 
 
