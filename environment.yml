@@ -17,7 +17,6 @@ dependencies:
   - nbgrader>=0.9.5,<0.10
   - nh3>=0.3
   - numpy>=2.0
-  - pillow>=10
   - psutil>=5.9
   - pygments>=2.17
   - scikit-learn>=1.6
