@@ -18,6 +18,7 @@ from pathlib import Path
 
 from lftlib.grading.run import confinement
 from lftlib.grading.run.confinement.kernel import prctl, use_huge_pages
+from lftlib.grading.run.figures import measure_usual_labels
 from lftlib.grading.run.launch import Forked, enter
 from lftlib.grading.run.shell import Shell
 
@@ -28,7 +29,6 @@ def rehearse():
     import matplotlib.pyplot as plt
     import numpy as np
     from lftlib import plots
-    from lftlib.grading.run.figures import measure_usual_labels
 
     np.testing.assert_allclose(np.unique(np.random.default_rng(0).normal(size=2)), 0, atol=9)
     for use_style in (lambda: None, plots.use_style):
@@ -38,7 +38,6 @@ def rehearse():
             plt.title("A title")
             plt.legend()
             plt.show()
-    measure_usual_labels()
 
 rehearse()
 del rehearse
@@ -53,6 +52,7 @@ def _warm_up(*, rehearse: bool) -> None:
     if not rehearse:
         return
     shell.run(0, _REHEARSAL)
+    measure_usual_labels()
     sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__
     # These caches hold open fonts, and children must not share a file position.
     from matplotlib import font_manager, mathtext
